@@ -63,17 +63,16 @@ def _check(command: str, report: Report) -> None:
         case "demo":
             demo.run(report, base, tip)
         case "selftest":
-            steps.run(report, selftest.machines(base, tip), chosen)
+            steps.run(report, [selftest.machines(base, tip)], chosen)
             selftest.binaries(report, tip)
         case "perf":
             perf_test.run(report, tip, chosen)
         case "test":
-            steps.run(report, steps.test(applied), chosen)
+            steps.run(report, [steps.test(applied)], chosen)
         case "verify":
-            steps.run(report, steps.verify(applied), chosen,
-                      two_at_once=not chosen)
+            steps.run(report, steps.verify(applied), chosen)
         case "bench":
-            steps.run(report, steps.bench(applied), chosen)
+            steps.run(report, [steps.bench(applied)], chosen)
         case "prove":
             prove.run(report, applied, chosen)
         case "mutate":

@@ -76,53 +76,87 @@ def test(applied: Applied) -> Steps:
     }
 
 
-def verify(applied: Applied) -> Steps:
-    """A whole run works from both ends.
+def _postings(applied: Applied, of_perf: bool) -> Steps:
+    return _single({
+        f"posting {it.name}": partial(each_patch.check, applied, it)
+        for it in postings.load(applied.patches)
+        if of_perf == any(path.startswith(perf_binary.SOURCES)
+                          for patch in it.patches for path in patch.paths)})
 
-    The first steps mostly boot, and the last compile a file at a time, so each
-    end keeps one core busy. Whole kernels, which need two, are in the middle.
-    """
-    stock, tip = applied.base, applied.tip
-    queues = postings.load(applied.patches)
+
+def _cpu_pmu(applied: Applied, on_x86: bool) -> Steps:
+    models = [model.name for model in selftest.MODELS]
+    return {f"cpu_pmu {name}": step for name, step
+            in selftest.machines(applied.base, applied.tip).items()
+            if on_x86 == (name in models)}
+
+
+def _boots(applied: Applied) -> Steps:
+    stock, tip, debug = applied.base, applied.tip, profiles.named("debug")
     return {
         **_single({"forced switches": partial(kunit.check, tip,
                                               profiles.SWITCHING, False),
                    **{f"without {it.name}/{number}":
-                      partial(droppable.check, applied, patch) for it in queues
+                      partial(droppable.check, applied, patch)
+                      for it in postings.load(applied.patches)
                       for number, patch in enumerate(it.patches, 1)
                       if postings.offer(patch)}}),
         "end to end demo": partial(demo.run, base=stock, tip=tip),
         "end to end stock perf": partial(demo.stock_perf, base=stock, tip=tip),
         "end to end selftests": partial(demo.selftests, tip=tip),
-        "cpu_pmu binaries": partial(selftest.binaries, tip=tip),
-        **{f"cpu_pmu {name}": step
-           for name, step in selftest.machines(stock, tip).items()},
+        **_cpu_pmu(applied, on_x86=True),
         **_single({
-            "kunit debug": partial(kunit.check, tip, profiles.named("debug")),
+            "kunit debug": partial(kunit.check, tip, debug),
             **{f"stress {it.name}": partial(stress.check, stock, tip, it,
-                                            profiles.named("debug"))
+                                            debug)
                for it in drivers.STRESSED},
-            **{f"mail {it.name}": partial(mail_tools.check, applied, it)
-               for it in queues},
-            "kernel-doc": partial(documentation.kernel_doc, applied),
-            "Sphinx": partial(documentation.sphinx, applied),
-            "cross perf": partial(perf_cross.check, tip),
             **{f"kunit {name}": partial(kunit.check, tip, profiles.named(name))
                for name in ("i386", "xtensa")},
-            **{f"link {it.name}": partial(link.check, applied, it)
-               for it in link.CONFIGS},
-            **{f"fixes {name}": partial(older_kernels.check, applied, name)
-               for name in older_kernels.KERNELS},
             "second base": partial(_second_base, applied),
-            "clang": partial(objects.check, targets.CLANG, stock, tip),
+        }),
+    }
+
+
+def _compilations(applied: Applied) -> Steps:
+    """Proofs are slow if they take turns with postings, so they follow."""
+    return {
+        **_postings(applied, of_perf=False),
+        "prove": partial(prove.run, applied=applied),
+        **_single({
             **{f"private copy {name}": partial(private_copy.check, applied,
                                                name)
                for name in private_copy.PLANTS},
+            "clang": partial(objects.check, targets.CLANG, applied.base,
+                             applied.tip),
+            **{f"link {it.name}": partial(link.check, applied, it)
+               for it in link.CONFIGS},
         }),
-        "prove": partial(prove.run, applied=applied),
-        **_single({f"posting {it.name}": partial(each_patch.check, applied, it)
-                   for it in queues}),
     }
+
+
+def _tools(applied: Applied) -> Steps:
+    return {
+        **_single({
+            **{f"mail {it.name}": partial(mail_tools.check, applied, it)
+               for it in postings.load(applied.patches)},
+            "kernel-doc": partial(documentation.kernel_doc, applied),
+            "Sphinx": partial(documentation.sphinx, applied),
+            "cross perf": partial(perf_cross.check, applied.tip),
+        }),
+        **_postings(applied, of_perf=True),
+        "cpu_pmu binaries": partial(selftest.binaries, tip=applied.tip),
+        **_cpu_pmu(applied, on_x86=False),
+        **_single({f"fixes {name}": partial(older_kernels.check, applied, name)
+                   for name in older_kernels.KERNELS}),
+    }
+
+
+def verify(applied: Applied) -> list[Steps]:
+    """Lanes that run side by side, and take turns at building a kernel.
+
+    There are three, so that two cores have work while one lane waits its turn.
+    """
+    return [_boots(applied), _compilations(applied), _tools(applied)]
 
 
 def bench(applied: Applied) -> Steps:
@@ -149,17 +183,21 @@ def _step(name: str, step: Callable[[Report], None]) -> Report:
     return report
 
 
-def run(report: Report, steps: Steps, chosen: str,
-        two_at_once: bool = False) -> None:
+def _lane(steps: Steps) -> dict[str, Report]:
+    return {name: _step(name, step) for name, step in steps.items()}
+
+
+def run(report: Report, lanes: list[Steps], chosen: str) -> None:
     """Run the steps that FILTER= picks, going on after a failure."""
-    names = choices.pick(steps, chosen)
-    jobs = [partial(_step, name, steps[name]) for name in names]
-    parts = workers.from_both_ends(jobs) if two_at_once \
-        else [job() for job in jobs]
-    for part in parts:
+    names = choices.pick((name for lane in lanes for name in lane), chosen)
+    jobs = [partial(_lane, picked) for lane in lanes if (picked := {
+        name: step for name, step in lane.items() if name in names})]
+    done = workers.side_by_side(jobs) if len(jobs) > 1 else [jobs[0]()]
+    parts = {name: part for lane in done for name, part in lane.items()}
+    for part in parts.values():
         report.passed += part.passed
         report.skipped += part.skipped
         report.failures += part.failures
     if failed := [f"FILTER={shlex.quote(name)}"
-                  for name, part in zip(names, parts) if part.failures]:
+                  for name, part in parts.items() if part.failures]:
         print(f"     to rerun a failed step alone: {', '.join(failed)}")

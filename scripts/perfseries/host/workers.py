@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Run jobs two at a time, and take their results in order."""
+"""Run jobs at the same time, and take their results in order."""
 
 import contextlib
 import multiprocessing
 import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from multiprocessing.connection import Connection
 from typing import TypeVar
 
 from .proc import STOP_SIGNALS, Failure
@@ -32,28 +33,26 @@ def in_order(jobs: Sequence[Job]) -> Iterator[Iterator[Job]]:
         pool.join()
 
 
-def from_both_ends(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
-    """Run jobs from the first on, and in a second process from the last."""
+def side_by_side(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
+    """Run each job in a process of its own, which may start more."""
     fork = multiprocessing.get_context("fork")
-    left = fork.Semaphore(len(jobs))
-    receiver, sender = fork.Pipe(duplex=False)
 
-    def take(order: Iterable[Callable[[], Result]]) -> list[Result]:
-        return [job() for job in order if left.acquire(block=False)]
-
-    def backward() -> None:
+    def work(job: Callable[[], Result], sender: Connection) -> None:
         _stop_quietly()
-        sender.send(take(reversed(jobs)))
+        sender.send(job())
 
-    second = fork.Process(target=backward)
-    second.start()
-    sender.close()
+    started = []
     try:
-        return take(jobs) + list(reversed(receiver.recv()))
+        for job in jobs:
+            receiver, sender = fork.Pipe(duplex=False)
+            process = fork.Process(target=work, args=(job, sender))
+            process.start()
+            started.append((process, receiver))
+            sender.close()
+        return [receiver.recv() for _, receiver in started]
     except EOFError:
-        raise Failure("the second process ended before its jobs") from None
-    except BaseException:
-        second.terminate()
-        raise
+        raise Failure("a process ended before its job") from None
     finally:
-        second.join()
+        for process, _ in started:
+            process.terminate()
+            process.join()

@@ -1,27 +1,29 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Two processes that share a list of jobs."""
+"""Jobs that run side by side."""
 
+import multiprocessing
 import os
 import time
 import unittest
 from functools import partial
 
 from perfseries.host.proc import Failure
-from perfseries.host.workers import from_both_ends
+from perfseries.host.workers import side_by_side
 
 
-def job(number):
-    time.sleep(0.3)
-    return number, os.getpid()
+class SideBySide(unittest.TestCase):
+    def test_jobs_meet_and_their_results_are_in_order(self):
+        barrier = multiprocessing.Barrier(3)
 
+        def job(number):
+            barrier.wait(30)
+            return number
 
-class BothEnds(unittest.TestCase):
-    def test_each_job_runs_once_and_its_result_is_in_place(self):
-        numbers, pids = zip(*from_both_ends([partial(job, number)
-                                             for number in range(5)]))
-        self.assertEqual(numbers, (0, 1, 2, 3, 4))
-        self.assertNotEqual(pids[0], pids[-1])
+        self.assertEqual(side_by_side([partial(job, n) for n in range(3)]),
+                         [0, 1, 2])
 
-    def test_a_second_process_that_dies_is_a_failure(self):
+    def test_a_process_that_dies_is_a_failure_and_ends_the_others(self):
+        start = time.monotonic()
         with self.assertRaisesRegex(Failure, "ended before"):
-            from_both_ends([partial(job, 0)] * 9 + [partial(os._exit, 0)])
+            side_by_side([partial(os._exit, 0), partial(time.sleep, 60)])
+        self.assertLess(time.monotonic() - start, 30)
