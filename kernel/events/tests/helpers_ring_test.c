@@ -37,6 +37,7 @@ static void samples_survive_ring_wrap(struct kunit *test)
 {
 	struct perf_event *event = perf_kunit_must_open(test, &sampler, 0, -1, .pages = 1);
 	int cpu = perf_kunit_pin(test, -1);
+	struct pt_regs *from = &regs;
 	struct perf_kunit_sample sample;
 
 	for (int i = 1; i <= 20; i++) {
@@ -45,7 +46,7 @@ static void samples_survive_ring_wrap(struct kunit *test)
 
 		KUNIT_ASSERT_TRUE(test, perf_kunit_next_sample(test, event, &sample));
 		KUNIT_EXPECT_EQ(test, sample.misc & PERF_RECORD_MISC_CPUMODE_MASK,
-				user_mode(&regs) ? PERF_RECORD_MISC_USER : PERF_RECORD_MISC_KERNEL);
+				user_mode(from) ? PERF_RECORD_MISC_USER : PERF_RECORD_MISC_KERNEL);
 		KUNIT_EXPECT_EQ(test, sample.ip, 0x1000 * i);
 		KUNIT_EXPECT_EQ(test, sample.tid, current->pid);
 		KUNIT_EXPECT_EQ(test, sample.cpu, cpu);

@@ -53,8 +53,7 @@ def check(applied: Applied, patch: Patch) -> str:
         raise Failure("only kernel code can be checked as droppable")
     area = drivers.owning(code)
     glob = f"perf_{area.name}_*" if area else "*"
-    # The cases that go with it may print more than the console keeps up with.
-    profile, gone = profiles.DEFAULT.with_args("log_buf_len=8M"), cases(patch)
+    profile, gone = profiles.DEFAULT, cases(patch)
     suites = [name for name in kunit.suites(profile)
               if fnmatchcase(name, glob)]
     return cache.remember(

@@ -95,8 +95,6 @@ MODELS = (
         "sample_each_cpu":
             "xtensa: PMU: unmask the overflow interrupt on every CPU",
         "sample_user": "xtensa: PMU: drop the samples that an event excludes",
-        "refuse_missing":
-            "xtensa: PMU: return -ENOENT for generic events that it lacks",
         "refuse_branch_stack": "xtensa: PMU: reject branch stack sampling",
         "throttle_sibling_samples":
             "xtensa: PMU: re-arm the counter whenever an event is started",

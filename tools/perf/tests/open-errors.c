@@ -53,12 +53,20 @@ static int cortex_a9_open(const struct perf_event_attr *attr,
 	return is_generic(attr, PERF_COUNT_HW_BUS_CYCLES) ? -ENOENT : no_exclude(attr);
 }
 
+/* Without Sscofpmf */
+static int riscv_open(const struct perf_event_attr *attr,
+		      const struct perf_event_attr *leader __maybe_unused)
+{
+	return no_exclude(attr) ?: attr->sample_period ? -EOPNOTSUPP : 0;
+}
+
 static int arm64_open(const struct perf_event_attr *attr,
 		      const struct perf_event_attr *leader __maybe_unused)
 {
 	return attr->exclude_idle ? -EOPNOTSUPP : 0;
 }
 
+/* When the kernel does not run at EL2 */
 static int apple_m1_open(const struct perf_event_attr *attr,
 			 const struct perf_event_attr *leader __maybe_unused)
 {
@@ -77,7 +85,7 @@ static int x86_pebs_open(const struct perf_event_attr *attr,
 	if (attr->type == TYPE_MSR)
 		return no_exclude(attr);
 	/* The cache events that a model's table marks as meaningless. */
-	if (attr->type == PERF_TYPE_HW_CACHE && (attr->config & 0xff) == PERF_COUNT_HW_CACHE_BPU)
+	if (attr->type == PERF_TYPE_HW_CACHE && (attr->config & 0xff) == PERF_COUNT_HW_CACHE_NODE)
 		return -EINVAL;
 
 	return attr->precise_ip > 2 ? -EOPNOTSUPP : 0;
@@ -91,6 +99,7 @@ static int x86_guest_open(const struct perf_event_attr *attr,
 
 static const struct fake_machine arc700 = { core_pmu, arc700_open };
 static const struct fake_machine cortex_a9 = { core_pmu, cortex_a9_open };
+static const struct fake_machine riscv = { core_pmu, riscv_open };
 static const struct fake_machine arm64 = { core_pmu, arm64_open };
 static const struct fake_machine apple_m1 = { core_pmu, apple_m1_open };
 static const struct fake_machine power = { core_pmu, power_open };
@@ -103,6 +112,7 @@ static int test__name_is_kept(struct test_suite *test __maybe_unused, int subtes
 		{ &arc700, RECORD("cycles"), .says = "event 'cycles' on" },
 		{ &arc700, RECORD("cycles:u"), .says = "event 'cycles:u' on" },
 		{ &arc700, RECORD("cpu/config=1/"), .says = "event 'cpu/config=1/' on" },
+		{ &riscv, RECORD("cycles"), .says = "support sampling", .never = "cycles:H" },
 		/* An H of the user's own stays, and so does one that helps. */
 		{ &arc700, RECORD("cycles:H"), .says = "event 'cycles:H' on" },
 		{ &arc700, RECORD("cpu/name=FLUSH/"), .says = "event 'FLUSH' on" },
@@ -121,6 +131,9 @@ static int test__filter(struct test_suite *test __maybe_unused, int subtest __ma
 		{ &arc700, STAT("cycles"), .says = "Performance counter", .never = "supported" },
 		{ &cortex_a9, RECORD("cycles:u"), .says = "the kernel. Remove the 'u'" },
 		{ &x86_pebs, STAT("msr/config=0/u"), .says = "Remove the 'u'", .never = "'-a'" },
+		{ &x86_pebs, STAT("msr/config=0/H"), .says = "Remove the 'H'", .never = "'-a'" },
+		{ &x86_pebs, STAT("msr/config=0/uk"), .says = "the hypervisor", .never = "'-a'" },
+		{ &x86_pebs, STAT("msr/config=0/h"), .says = "space. Remove the 'h'" },
 		/* Nobody typed the 'u' of these. */
 		{ &cortex_a9, "record -B -o data true", UNPRIVILEGED, .says = "-e task-clock" },
 		{
@@ -143,7 +156,7 @@ static int test__filter(struct test_suite *test __maybe_unused, int subtest __ma
 			.says = "cannot exclude the host. Remove the 'G'",
 		},
 		/* Without the filter these fail as well. */
-		{ &x86_pebs, RECORD("branch-loads"), UNPRIVILEGED, .never = "exclude" },
+		{ &x86_pebs, RECORD("node-loads"), UNPRIVILEGED, .never = "exclude" },
 		{ &arc700, RECORD("cycles:u"), .says = "support sampling", .never = "exclude" },
 		{ &power, STAT("ref-cycles"), UNPRIVILEGED, .never = "exclude" },
 		{}
@@ -187,7 +200,7 @@ static int test__list(struct test_suite *test __maybe_unused, int subtest __mayb
 		{ &arc700, "list hw", UNPRIVILEGED, .says = "branch-misses", .never = "bus-cyc" },
 		{ &arc700, "list cache", UNPRIVILEGED, .says = "dcache-load-misses" },
 		{ &cortex_a9, "list hw", UNPRIVILEGED, .says = "branch-misses", .never = "bus-" },
-		{ &x86_pebs, "list cache", UNPRIVILEGED, .says = "dtlb-loads", .never = "branch-" },
+		{ &x86_pebs, "list cache", UNPRIVILEGED, .says = "dtlb-loads", .never = "node-" },
 		{ &power, "list hw", UNPRIVILEGED, .says = "branch-misses", .never = "ref-cycles" },
 		{}
 	};

@@ -71,12 +71,17 @@ enum {
 	NO_KERNEL	= 1 << 1,
 	NO_IDLE		= 1 << 2,
 	NO_HOST		= 1 << 3,
+	NO_GUEST	= 1 << 4,
+	NO_HV		= 1 << 5,
 };
 
 static unsigned int get_filters(const struct perf_event_attr *attr)
 {
+	bool only_hv = attr->exclude_hv && !attr->exclude_user && !attr->exclude_kernel;
+
 	return (attr->exclude_user ? NO_USER : 0) | (attr->exclude_kernel ? NO_KERNEL : 0) |
-	       (attr->exclude_idle ? NO_IDLE : 0) | (attr->exclude_host ? NO_HOST : 0);
+	       (attr->exclude_idle ? NO_IDLE : 0) | (attr->exclude_host ? NO_HOST : 0) |
+	       (attr->exclude_guest ? NO_GUEST : 0) | (only_hv ? NO_HV : 0);
 }
 
 static int try_filters(struct evsel *evsel, struct perf_event_attr attr, unsigned int filters)
@@ -85,9 +90,10 @@ static int try_filters(struct evsel *evsel, struct perf_event_attr attr, unsigne
 	attr.exclude_kernel = !!(filters & NO_KERNEL);
 	attr.exclude_idle = !!(filters & NO_IDLE);
 	attr.exclude_host = !!(filters & NO_HOST);
+	attr.exclude_guest = !!(filters & NO_GUEST);
 	/* 'u' and 'k' bring this one along. */
 	if (!attr.exclude_user && !attr.exclude_kernel)
-		attr.exclude_hv = 0;
+		attr.exclude_hv = !!(filters & NO_HV);
 
 	return evsel__try_variant(evsel, &attr);
 }
@@ -124,6 +130,8 @@ int evsel__filter_strerror(struct evsel *evsel, char *msg, size_t size)
 	} names[] = {
 		{ NO_IDLE,	"the idle task",	"the 'I' modifier" },
 		{ NO_HOST,	"the host",		"the 'G' modifier" },
+		{ NO_GUEST,	"guests",		"the 'H' modifier" },
+		{ NO_HV,	"the hypervisor",	"the 'u' and 'k' modifiers" },
 		{ NO_USER,	"user space",		"the 'k' modifier or --all-kernel" },
 		{ NO_KERNEL,	"the kernel",		"the 'u' modifier or --all-user" },
 	};
@@ -137,6 +145,9 @@ int evsel__filter_strerror(struct evsel *evsel, char *msg, size_t size)
 
 	if (!try_filters(evsel, attr, forced)) {
 		for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+			bool by_h = attr.exclude_user && attr.exclude_kernel &&
+				    (names[i].filter & (NO_USER | NO_KERNEL));
+
 			if (!(filters & names[i].filter) ||
 			    !try_filters(evsel, attr, forced | names[i].filter))
 				continue;
@@ -144,7 +155,7 @@ int evsel__filter_strerror(struct evsel *evsel, char *msg, size_t size)
 			len += scnprintf(msg + len, size - len,
 					 "%s%s: PMU Hardware cannot exclude %s. Remove %s.",
 					 len ? "\n" : "", evsel__name(evsel),
-					 names[i].what, names[i].how);
+					 names[i].what, by_h ? "the 'h' modifier" : names[i].how);
 		}
 		return len;
 	}

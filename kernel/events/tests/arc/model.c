@@ -2,10 +2,10 @@
 /*
  * A model of the registers of one ARC core's performance counters (PCT).
  *
- * There is no public programmer's manual. The sources are
- * arch/arc/include/asm/perf_event.h and what Synopsys engineers wrote in the
- * driver's comments and changelogs. "Inferred" marks what is only implied by the
- * way that the driver uses a register; model.h lists what is not known at all.
+ * No manual was used. The sources are arch/arc/include/asm/perf_event.h and what
+ * Synopsys engineers wrote in the driver's comments and changelogs. "Inferred"
+ * marks what is only implied by the way that the driver uses a register; model.h
+ * lists what is not known at all.
  */
 #include <kunit/perf_event.h>
 #include <linux/bitfield.h>

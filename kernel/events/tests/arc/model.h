@@ -15,7 +15,7 @@
 #pragma pop_macro("perf_arch_bpf_user_pt_regs")
 
 /*
- * What no public source settles. The driver has to work either way.
+ * What the sources of model.c do not settle. The driver has to work either way.
  *
  * BOTH_MODES_COUNT:	with both mode bits set a counter counts in both modes,
  *			and not in neither.

@@ -171,6 +171,7 @@ static const struct arc_variant dirty_cores[] = {
 	{ "hs",		ARC_HS(32, 32, arc_conds_few, .unknowns = ARC_PCT_ALL_UNKNOWNS) },
 	{ "not wired",	ARC_HS(8, 48, arc_conds_few, .unknowns = ARC_PCT_DIRTY_RESET), -ENXIO },
 	{ "arc700",	ARC_700(8, 32, arc_conds_few, .unknowns = ARC_PCT_DIRTY_RESET) },
+	{ "clean",	ARC_HS(8, 32, arc_conds_few, .unknowns = ARC_PCT_IDLE_ACK_IGNORED) },
 };
 
 KUNIT_ARRAY_PARAM_DESC(dirty_core, dirty_cores, name);

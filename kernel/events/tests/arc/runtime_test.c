@@ -251,7 +251,7 @@ static void state_is_remembered(struct kunit *test)
 PERF_MODEL_SUITE(perf_arc_runtime, arc_model, cores,
 		 KUNIT_CASE(irq_extends_count),
 		 KUNIT_CASE(irq_for_throttled_sibling),
-		 /* On just the core of the HS boards, where no other fault can hide this one. */
+		 /* On just the core of the AXS103, where no other fault can hide this one. */
 		 KUNIT_CASE(perf_contract_case_count_throttled_group),
 		 KUNIT_CASE(read_before_start),
 		 KUNIT_CASE(every_mix_of_unknowns),

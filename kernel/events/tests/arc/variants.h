@@ -23,7 +23,7 @@ int arc_generic_event(const struct arc_core *core, u32 type, u64 config);
 #define ARC_HS(n, bits, names, ...) \
 	ARC_HS_NO_IRQ(n, bits, names, .interrupt = true, __VA_ARGS__)
 
-/* The first is like the HS boards. */
+/* The first is like the AXS103. */
 extern const struct arc_variant arc_variants[8];
 /* A source is the packed name of a condition. The first event is cycles. */
 extern const struct perf_contract_model arc_model;

@@ -174,6 +174,20 @@ static void child_keeps_the_placement(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, fake(fakes.sw)->rollbacks, 0);
 }
 
+static void expect_same_placement(struct kunit *test, void *event)
+{
+	KUNIT_EXPECT_PTR_EQ(test, placed_on(copy_of(test, event)), placed_on(event));
+}
+
+/* In a group of software events, each member is placed on its own PMU. */
+static void software_sibling_keeps_its_pmu(struct kunit *test)
+{
+	struct pmu *sw = fake_pmu_create(test, perf_sw_context);
+	struct perf_event *leader = perf_kunit_must_open(test, INHERITED(fakes.sw));
+
+	run_child(test, expect_same_placement, perf_kunit_must_open(test, INHERITED(sw), leader));
+}
+
 static const struct failure {
 	const char *name;
 	bool pinned, in_leader;
@@ -252,5 +266,6 @@ PERF_KUNIT_SUITE(perf_context_inherit, fakes_init,
 		 KUNIT_CASE(child_keeps_opened_type),
 		 KUNIT_CASE(clocks_keep_software_type),
 		 KUNIT_CASE(child_keeps_the_placement),
+		 KUNIT_CASE(software_sibling_keeps_its_pmu),
 		 KUNIT_CASE_PARAM(any_error_fails_the_fork, failure_gen_params),
 		 KUNIT_CASE(rotation_survives_failed_fork));

@@ -57,13 +57,15 @@ static void hold_mux_timer(struct perf_cpu_pmu_context *cpc)
 	cpc->hrtimer_active = 1;
 }
 
-/* Whichever bits user_mode() tests, all clear and all set are the two modes. */
+/* Whichever bits user_mode() tests, all clear is one mode. Find a byte that gives the other. */
 static void init_regs(struct perf_contract *c)
 {
 	struct pt_regs *user = &c->regs[PERF_CONTRACT_USER];
 	struct pt_regs *kernel = &c->regs[PERF_CONTRACT_KERNEL];
+	struct pt_regs *other = user_mode(user) ? kernel : user;
 
-	memset(user_mode(user) ? kernel : user, 0xff, sizeof(*user));
+	for (int byte = 0xff; byte && (!user_mode(user) || user_mode(kernel)); byte--)
+		memset(other, byte, sizeof(*other));
 	KUNIT_ASSERT_TRUE(c->test, user_mode(user));
 	KUNIT_ASSERT_FALSE(c->test, user_mode(kernel));
 }

@@ -106,6 +106,28 @@ static void late_samples(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, overflow(c, kernel, KERNEL, USER), 1);
 }
 
+static void count_if_chain_ends(struct perf_event *event, struct perf_sample_data *data,
+				struct pt_regs *regs)
+{
+	struct perf_contract_counter *counter = event->overflow_handler_context;
+	DEFINE_RAW_FLEX(struct perf_callchain_entry, entry, ip, 4);
+	struct perf_callchain_entry_ctx ctx = { .entry = entry, .max_stack = 4 };
+
+	xtensa_driver_8.callchain_kernel(&ctx, regs);
+	counter->samples += entry->nr == 1 && entry->ip[0] == XTENSA_USER_EXCEPTION;
+}
+
+/* The kernel stack of such a sample is gone, so nothing may be unwound from it. */
+static void late_callchain(struct kunit *test)
+{
+	struct perf_contract *c = test->priv;
+	struct perf_contract_counter *kernel = perf_contract_open(c, c->hw.events, &busy_kernel);
+
+	perf_board.stack_depth = 3;
+	WRITE_ONCE(kernel->event->overflow_handler, count_if_chain_ends);
+	KUNIT_EXPECT_EQ(test, overflow(c, kernel, KERNEL, USER), 1);
+}
+
 /* An overflow in the middle of a read is counted once, and sampled. */
 static void nmi_during_read(struct kunit *test)
 {
@@ -213,6 +235,7 @@ PERF_MODEL_SUITE(perf_xtensa_runtime, xtensa_model, xtensa_variants,
 		 KUNIT_CASE(filter_samples),
 		 KUNIT_CASE(dropped_samples_throttle),
 		 PERF_MODEL_CASE(late_samples),
+		 KUNIT_CASE(late_callchain),
 		 PERF_MODEL_CASE(nmi_during_read),
 		 KUNIT_CASE(spurious_interrupt),
 		 KUNIT_CASE(callchains),

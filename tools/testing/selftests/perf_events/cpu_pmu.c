@@ -24,8 +24,8 @@ static const struct test_case * const suites[] = {
 	sysfs_cases,
 	sample_cases,
 	refusal_cases,
-	throttle_cases,
 	entry_cases,
+	throttle_cases,
 	NULL
 };
 

@@ -31,7 +31,7 @@ static const struct evtsel_map family_10h = {
 	EVTSEL_CACHE(LL, WRITE)		= { 0x017f },
 	EVTSEL_CACHE(DTLB, READ)	= { 0x40, 0x0746 },
 	EVTSEL_CACHE(ITLB, READ)	= { 0x80, 0x0385 },
-	EVTSEL_CACHE(NODE, READ)	= { EVTSEL_UNLISTED, EVTSEL_UNLISTED },
+	EVTSEL_CACHE(NODE, READ)	= { 0xb8e9, 0x98e9 },
 };
 
 #define EVERY_ZEN							\

@@ -250,7 +250,7 @@ static void tag_op(const struct ibs_insn *insn)
 		.dc_miss_lat = insn->latency,
 	};
 
-	/* The counter rolls over to seven random bits. */
+	/* The counter restarts from a random value, and runs until the op retires. */
 	ctl.opcurcnt = since(IBS_FAM10H, 0x55);
 	ctl.op_val = 1;
 

@@ -51,6 +51,11 @@ static void within_the_core(struct kunit *test)
 	EXPECT_FIELD(ACCESS(), mem_lvl_num, PERF_MEM_LVLNUM_L1);
 	EXPECT_FIELD(ACCESS(.latency = 20), mem_lvl_num, PERF_MEM_LVLNUM_L2);
 	EXPECT_FIELD(ACCESS(.data3.dc_uc_mem_acc = 1), mem_lvl_num, PERF_MEM_LVLNUM_UNC);
+
+	/* The older ones have neither L2Miss nor SwPf. */
+	if (ibs_gen < IBS_FAM16H)
+		return;
+
 	EXPECT_FIELD(ACCESS(.latency = 20, .data3 = { .l2_miss = 1, .dc_miss_no_mab_alloc = 1 }),
 		     mem_lvl_num, PERF_MEM_LVLNUM_LFB);
 
@@ -121,8 +126,14 @@ static void beyond_the_core(struct kunit *test)
 	}
 }
 
+/* The older ones lack L2Miss, or CacheHitSt and RmtNode. */
+static const void *since_carrizo(struct kunit *test, const void *prev, char *desc)
+{
+	return ibs_next_variant(test, prev ?: &ibs_variants[IBS_CARRIZO - 1], desc);
+}
+
 PERF_KUNIT_SUITE(perf_ibs_source, ibs_test_init,
 		 IBS_CASE(kind_of_access),
 		 IBS_CASE(tlb_level),
 		 IBS_CASE(within_the_core),
-		 IBS_CASE(beyond_the_core));
+		 KUNIT_CASE_PARAM(beyond_the_core, since_carrizo));

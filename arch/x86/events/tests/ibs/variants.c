@@ -6,7 +6,7 @@
 /*
  * From family 16h to Zen 5, the capabilities are those of InstLatx64's CPUID
  * dumps; the older ones are from public boot logs. Zen 6's are the sum of the
- * flags that the driver knows.
+ * flags that the driver knows, less IbsOpData4.
  */
 const struct ibs_variant ibs_variants[] = {
 	[IBS_FAM10H_EARLY]	= { "fam10h_early",	0x10, 0x02, 0x00007 },

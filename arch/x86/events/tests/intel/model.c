@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The registers are those of the SDM, volume 3 (2016), sections 18.2 and 10.5.1.
- * The writes that fault and the enumeration of version 5 are as KVM emulates them
- * (vmx/pmu_intel.c).
+ * The writes that fault follow KVM (vmx/pmu_intel.c), but for AnyThread, and are
+ * stricter for the fixed counters and GLOBAL_OVF_CTRL. The SDM of 2016 has no
+ * version 5; variants.c says where its enumeration is from.
  *
  * Left out: PEBS, LBR, BTS, topdown metrics, the other thread's events, and which
  * general-purpose counters can count a model-specific event. The registers that

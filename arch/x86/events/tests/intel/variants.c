@@ -119,7 +119,7 @@ const struct evtsel_variant intel_variants[] = {
 		.version = 5, .general = 8, .fixed = 4, .width = 48,
 		.full_width = true, .offcore = true,
 		.fixed_source = { 0x00c0, 0x003c, 0x013c, 0x01a4 },
-		/* A workaround, which is in no list but the driver's */
+		/* A workaround, whose name is in no list but the driver's */
 		.named = { { "mem-loads-aux", 0x8203 } },
 	},
 };

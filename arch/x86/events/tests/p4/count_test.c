@@ -76,6 +76,34 @@ static void event_pairs(struct kunit *test)
 	expect_counts(test->priv, "split stores", "store_port_replay");
 }
 
+/* Each group counts the uops that its second event tags. Both use the same tag. */
+static void expect_turns(struct perf_contract *c, const char *name, const char *tagger, u64 bits)
+{
+	struct perf_contract_event tags = *p4_event(tagger);
+	struct perf_contract_counter *groups[2];
+
+	tags.config |= bits;
+	for (int i = 0; i < 2; i++) {
+		groups[i] = perf_contract_open(c, p4_event(name), NULL);
+		perf_contract_open(c, &tags, NULL, groups[i]);
+	}
+
+	KUNIT_EXPECT_NE_MSG(c->test, perf_contract_running(groups[0]),
+			    perf_contract_running(groups[1]), "%s", name);
+}
+
+/* 18.15.6.2: a uop does not show which of the two ESCRs has tagged it. */
+static void front_end_tags_take_turns(struct kunit *test)
+{
+	expect_turns(test->priv, "front_end_event", "uops_type", 0);
+}
+
+/* 18.15.6.3: ESCR bit 4 enables tagging, and bit 5 is the first tag. */
+static void execution_tags_take_turns(struct kunit *test)
+{
+	expect_turns(test->priv, "execution_event", "x87_FP_uop", GENMASK_ULL(5, 4) << 32);
+}
+
 /* Mask bit i of the event @name occurs 10^i times. Returns the count. */
 static u64 count_mask_bits(struct perf_contract *c, const char *name, int bits)
 {
@@ -362,6 +390,8 @@ PERF_MODEL_SUITE(perf_p4_count, p4_contract_model, p4_variants,
 		 PERF_MODEL_CASE(bus_events),
 		 PERF_MODEL_CASE(every_raw_event),
 		 PERF_MODEL_CASE(event_pairs),
+		 PERF_MODEL_CASE(front_end_tags_take_turns),
+		 PERF_MODEL_CASE(execution_tags_take_turns),
 		 KUNIT_CASE(instructions_are_retired),
 		 KUNIT_CASE(branches_of_every_type),
 		 KUNIT_CASE_PARAM(ioq_allocation_by_stepping, stepping_gen_params),

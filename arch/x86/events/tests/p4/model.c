@@ -6,6 +6,9 @@
  * sections the comments name. Nothing is taken from the driver's header, and
  * nothing was compared with a real CPU. Erratum O9 of the Xeon MP, by which a
  * counter that is stopped in the very cycle of a carry loses 2^32, is left out.
+ * So are front-end and execution tagging, the upstream events of IOQ and BSQ,
+ * and that some events count both threads: here every mask bit simply counts.
+ * The SDM has the interrupt one event after the overflow; here only the quirks do.
  *
  * Hardware lets a thread write any register of its core. Here it is a fault to
  * write one that the sibling is counting with.

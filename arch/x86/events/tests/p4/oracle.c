@@ -54,6 +54,10 @@ struct p4_need p4_oracle_need(enum p4_smt smt, int index)
 			need.escrs |= BIT_ULL(p4_event_escr(event, side) - MSR_P4_BSU_ESCR0);
 	}
 
+	/* 18.15.6.2: there is one front-end tag, so one ESCR may set it. */
+	if (smt == P4_NO_SMT && !strcmp(event->name, "uops_type"))
+		need.escrs = BIT_ULL(ESCR(RAT_ESCR0));
+
 	if (!strcmp(event->name, "cycles"))
 		need.escrs |= p4_oracle_need(smt, p4_event_index("execution_event")).escrs;
 

@@ -85,7 +85,7 @@ static void no_bit_is_cut(struct kunit *test)
 
 	sysfs_model_boot(test, &variant->cpu);
 
-	for (int bit = 0; bit < 64; bit++)
+	for (int bit = 0; bit < 64 && test->status != KUNIT_FAILURE; bit++)
 		check_planted(test, BIT_ULL(bit));
 	check_planted(test, variant->bits);
 	check_planted(test, U64_MAX);

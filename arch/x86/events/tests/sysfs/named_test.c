@@ -75,7 +75,7 @@ static void expect_retiring(struct kunit *test, u32 vfm, const char *name, u64 c
 	KUNIT_EXPECT_EQ_MSG(test, attr.config, config, "%s", sysfs_model.path);
 }
 
-/* TOPDOWN_RETIRING.ALL is 0xc2 on Gracemont, 0x72 on Crestmont and 0x02c2 on Skymont. */
+/* TOPDOWN_RETIRING.ALL is 0xc2 on Gracemont and 0x72 on Crestmont. Skymont's .ALL_P is 0x02c2. */
 static void meteor_lake_retiring(struct kunit *test)
 {
 	expect_retiring(test, INTEL_ALDERLAKE, "cpu_atom", 0xc2);

@@ -66,6 +66,8 @@ static int zen6_open(const struct perf_event_attr *attr, const struct perf_event
 		return -EINVAL;
 	} else if (!period) {
 		period = (attr->config & 0xffff) << 4;
+	} else if (attr->config & 0xffff) {
+		return -EINVAL;
 	}
 
 	if (leader || attr->exclude_idle || attr->exclude_host || attr->exclude_guest)
@@ -118,6 +120,8 @@ static int test__limits(struct test_suite *test __maybe_unused, int subtest __ma
 		{ &zen5, RECORD("ibs_op/period=143/u"), .says = "period of ibs_op is 144" },
 		{ &zen5, RECORD("ibs_fetch/period=15/"), .says = "period of ibs_fetch is 16" },
 		{ &zen5, STAT("ibs_op//"), .says = "needs a sample period" },
+		{ &zen5, STAT("ibs_op/config=8/"), .says = "period of ibs_op is 144" },
+		{ &zen5, RECORD("ibs_op/config=0x1000/"), .says = "also given in 'config'" },
 		{ &zen5, RECORD("ibs_op/ldlat=127/"), .says = "ldlat from 128 to 2048" },
 		{ &zen5, RECORD("ibs_op/ldlat=2049/"), .says = "ldlat from 128 to 2048" },
 		{ &zen5, RECORD("ibs_fetch/fetchlat=1921/"), .says = "fetchlat from 128 to 1920" },

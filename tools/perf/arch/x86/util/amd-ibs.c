@@ -71,12 +71,20 @@ static int period_strerror(struct evsel *evsel, struct perf_pmu *ibs, char *msg,
 	unsigned int least = is_ibs_op(ibs) ? IBS_OP_MIN_PERIOD : IBS_FETCH_MIN_PERIOD;
 	u64 bits = is_ibs_op(ibs) ? IBS_OP_PERIOD_BITS : IBS_FETCH_PERIOD_BITS;
 	bool in_config = evsel->pmu == ibs && (attr->config & bits);
+	/* The low 16 bits count in sixteens. */
+	u64 period = in_config ? (attr->config & 0xffff) << 4 | (attr->config & bits & ~0xffffULL) :
+				 attr->sample_period;
 
-	if (!attr->sample_period && !in_config)
+	if (!period)
 		return scnprintf(msg, size,
 				 "AMD IBS needs a sample period. Use 'perf record', or count another event.");
 
-	if (attr->sample_period && !attr->freq && attr->sample_period < least)
+	if (attr->sample_period && in_config)
+		return scnprintf(msg, size,
+				 "The period of %s is also given in 'config'. Use -c or 'period=' alone.",
+				 ibs->name);
+
+	if (!attr->freq && period < least)
 		return scnprintf(msg, size,
 				 "The least sample period of %s is %u. Raise -c or 'period='.",
 				 ibs->name, least);

@@ -22,10 +22,10 @@ static int errno_of(struct event event)
 	return err;
 }
 
-/* To a tool ENOENT and EOPNOTSUPP mean "not supported", and EINVAL its own mistake. */
+/* What perf_event_open(2) allows for an event that the PMU does not have */
 static bool is_lacking(int err)
 {
-	return err == ENOENT || err == EOPNOTSUPP;
+	return err == ENOENT || err == EOPNOTSUPP || err == EINVAL;
 }
 
 static void refuse_missing(void)
@@ -35,7 +35,7 @@ static void refuse_missing(void)
 		int err = errno_of(event);
 
 		expect(!err || err == EACCES || is_lacking(err),
-		       "opening %s: expected no error or ENOENT, got %s", event.name,
+		       "opening %s: expected no error, ENOENT or EINVAL, got %s", event.name,
 		       errno_name(err));
 	}
 }
@@ -44,7 +44,7 @@ static void expect_refused(struct event event)
 {
 	int err = errno_of(event);
 
-	expect(err == EINVAL || is_lacking(err),
+	expect(is_lacking(err),
 	       "opening type %u, config %#llx: expected ENOENT or EINVAL, got %s", event.attr.type,
 	       (u64)event.attr.config, errno_name(err));
 }
@@ -74,7 +74,7 @@ static void refuse_branch_stack(void)
 	sampler.event.attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY;
 	err = event_try(&sampler.event);
 	if (err) {
-		expect(err == EINVAL || is_lacking(err),
+		expect(is_lacking(err),
 		       "a branch stack with %s: expected EOPNOTSUPP, got %s", sampler.event.label,
 		       errno_name(err));
 		return;

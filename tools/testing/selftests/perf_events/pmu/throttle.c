@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The kernel stops the group of an event that samples too often until the next
- * tick. These cases run last, because the kernel may lower
+ * tick. These cases run last on each PMU, because the kernel may lower
  * kernel.perf_event_max_sample_rate if it finds the interrupts slow.
  */
 #include "machine.h"
