@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
-"""What make fixes promises for Debian's long-term kernels."""
+"""What the series promises for kernels that are older than its base."""
 
+from ..build import kunit, profiles
 from ..fixes import backports, make_fixes, port, touched
-from ..host import debian
+from ..host import debian, git
 from ..host.proc import Failure
-from ..series import base
+from ..series import apply, base
 from ..series.apply import Applied
 
 # Each with whether only the fixes for stable have to be settled there.
@@ -45,3 +46,16 @@ def check(applied: Applied, name: str) -> str:
             raise Failure(outcome)
     return (f"on Linux {base.release(kernel)}, {make_fixes.summary(ported)}; "
             f"no warning for {', '.join(parts)}")
+
+
+def second_base(applied: Applied) -> str:
+    """The whole series, but for the fixes of faults that came later."""
+    kernel = base.pinned(base.SECOND)
+    spare = {rule.subject for rule in backports.rules()
+             if rule.kind == "not needed if"
+             and rule.condition.holds(git.store(), kernel)}
+    other = apply.applied(kernel, [patch for patch in applied.patches
+                                   if patch.subject not in spare])
+    passed = kunit.check(other.tip, profiles.DEFAULT, rerun=False)
+    return "\n  ".join([f"on Linux {base.release(kernel)}, {passed}", *(
+        f"not needed there: {subject}" for subject in sorted(spare))])

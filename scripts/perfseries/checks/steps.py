@@ -13,8 +13,7 @@ from ..host.report import Report
 from ..measure import demo, drivers, stress
 from ..measure.bench import (accesses, duration, instructions, p4_fit, p4_time,
                              production)
-from ..series import (apply, base, consistency, kernel_history, overview,
-                      postings)
+from ..series import consistency, kernel_history, overview, postings
 from ..series.apply import Applied
 from . import (bad_kernels, checkpatch, documentation, droppable, each_patch,
                libpfm, link, mail_tools, older_kernels, own_code, patch_rules,
@@ -27,12 +26,6 @@ def _single(checks: dict[str, Callable[[], str]]) -> Steps:
     """Steps of one result each, which describe it or raise a Failure."""
     return {name: partial(Report.check, name=name, test=test)
             for name, test in checks.items()}
-
-
-def _second_base(applied: Applied) -> str:
-    other = apply.applied(base.pinned(base.SECOND), applied.patches)
-    return (f"on Linux {base.release(other.base)}, "
-            + kunit.check(other.tip, profiles.DEFAULT, rerun=False))
 
 
 def _maintainer_build(tip: str) -> str:
@@ -112,7 +105,7 @@ def _boots(applied: Applied) -> Steps:
                for it in drivers.STRESSED},
             **{f"kunit {name}": partial(kunit.check, tip, profiles.named(name))
                for name in ("i386", "xtensa")},
-            "second base": partial(_second_base, applied),
+            "second base": partial(older_kernels.second_base, applied),
         }),
     }
 
