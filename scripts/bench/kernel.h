@@ -84,6 +84,7 @@ static const struct cpuinfo_x86 {
 /* The perf core */
 #define X86_PMC_IDX_MAX			64
 #define INTEL_PMC_MAX_GENERIC		32
+#define PERF_X86_EVENT_DYNAMIC		0x40
 #define C(name)				PERF_COUNT_HW_CACHE_##name
 #define has_branch_stack(...)		false
 #define is_default_overflow_handler(...) true
@@ -96,8 +97,9 @@ struct attribute {};
 struct perf_sample_data {};
 
 struct hw_perf_event {
-	u64 config, config1, config_base, event_base, last_period;
-	int idx, event_base_rdpmc;
+	u64 config, config1, dyn_constraint, config_base, event_base, last_period;
+	int idx, flags, event_base_rdpmc;
+	struct { u64 config; } extra_reg;
 	void *target;
 };
 

@@ -18,7 +18,7 @@
  * for each event. For 18 events that is at most 2 * (1 + ... + 18) * 4 = 1368
  * ESCRs tried, each of them compared with at most 17 placed events.
  *
- * Nothing here touches an event, a register or any state but the caller's array.
+ * Nothing here touches an event, a register or any state but the caller's.
  */
 
 #include <linux/array_size.h>
@@ -32,7 +32,7 @@
 	[P4_ESCR_IDX(MSR_P4_##second)] = P4_CNTRS_##block & P4_CNTRS_SECOND
 
 /* The counters that each ESCR is wired to, for the ESCRs that have events */
-static const u32 p4_escr_cntrs[] = {
+const u32 p4_escr_cntrs[] = {
 	P4_ESCR_PAIR(BPU_ESCR0,  BPU_ESCR1,  BPU),
 	P4_ESCR_PAIR(BSU_ESCR0,  BSU_ESCR1,  BPU),
 	P4_ESCR_PAIR(FSB_ESCR0,  FSB_ESCR1,  BPU),
@@ -53,60 +53,17 @@ static const u32 p4_escr_cntrs[] = {
 
 static_assert(ARRAY_SIZE(p4_escr_cntrs) <= 64);
 
-struct p4_sched {
-	struct p4_sched_event *events;
-	u64 used_escrs;
-	u32 free_cntrs;
-};
-
-/* The mask of the counters that are wired to the ESCR with index @escr */
-u32 p4_sched_escr_cntrs(unsigned int escr)
-{
-	return p4_escr_cntrs[escr];
-}
-
-static void p4_sched_take(struct p4_sched *s, struct p4_sched_event *e,
-			  unsigned int escr, unsigned int cntr)
-{
-	e->escr = escr;
-	e->cntr = cntr;
-	s->used_escrs |= BIT_ULL(escr);
-	s->free_cntrs &= ~BIT(cntr);
-}
-
-/* Give @e one of the counters in @cntrs, if that needs no other event to move. */
-static __always_inline bool
-p4_sched_take_free(struct p4_sched *s, struct p4_sched_event *e, u32 cntrs)
-{
-	for (u64 escrs = e->escrs & ~s->used_escrs; escrs; escrs &= escrs - 1) {
-		unsigned int escr = __ffs64(escrs);
-		u32 free = p4_escr_cntrs[escr] & s->free_cntrs & cntrs;
-
-		if (free) {
-			p4_sched_take(s, e, escr, __ffs(free));
-			return true;
-		}
-	}
-
-	return false;
-}
-
-/*
- * Make room for event @new, for which nothing is free, by moving some of the
- * events before it. Those in the mask @fixed stay where they are.
- */
-static noinline bool p4_sched_make_room(struct p4_sched *s, int new, u32 fixed)
+/* Place event @new by moving some of the events in the mask @movable. */
+static bool p4_sched_search(struct p4_sched *s, int new, u32 movable)
 {
 	/* If event i moves, event heir[i] gets its counter and ESCR wants[i]. */
 	u8 heir[P4_SCHED_MAX_EVENTS], wants[P4_SCHED_MAX_EVENTS];
 	u8 queue[P4_SCHED_MAX_EVENTS];
-	struct p4_sched_event *events = s->events;
-	u32 movable = (BIT(new) - 1) & ~fixed;
 	unsigned int old_escr, old_cntr;
 	int head = 0, tail = 0, i = new;
 
 	do {
-		for (u64 escrs = events[i].escrs; escrs; escrs &= escrs - 1) {
+		for (u64 escrs = s->escrs[i]; escrs; escrs &= escrs - 1) {
 			unsigned int escr = __ffs64(escrs);
 			bool used = s->used_escrs & BIT_ULL(escr);
 
@@ -114,8 +71,8 @@ static noinline bool p4_sched_make_room(struct p4_sched *s, int new, u32 fixed)
 			for (u32 left = movable; left; left &= left - 1) {
 				int j = __ffs(left);
 
-				if (used ? events[j].escr != escr :
-					   !(p4_escr_cntrs[escr] & BIT(events[j].cntr)))
+				if (used ? s->escr[j] != escr :
+					   !(p4_escr_cntrs[escr] & BIT(s->cntr[j])))
 					continue;
 
 				movable &= ~BIT(j);
@@ -129,9 +86,9 @@ static noinline bool p4_sched_make_room(struct p4_sched *s, int new, u32 fixed)
 			return false;
 
 		i = queue[head++];
-		old_escr = events[i].escr;
-		old_cntr = events[i].cntr;
-	} while (!p4_sched_take_free(s, &events[i], P4_CNTRS_ALL));
+		old_escr = s->escr[i];
+		old_cntr = s->cntr[i];
+	} while (!p4_sched_take_free(s, i, P4_CNTRS_ALL));
 
 	/* Event i has moved. Hand each vacated counter down the chain. */
 	while (i != new) {
@@ -140,46 +97,21 @@ static noinline bool p4_sched_make_room(struct p4_sched *s, int new, u32 fixed)
 		s->used_escrs &= ~BIT_ULL(old_escr);
 
 		i = heir[i];
-		old_escr = events[i].escr;
-		old_cntr = events[i].cntr;
-		p4_sched_take(s, &events[i], escr, cntr);
+		old_escr = s->escr[i];
+		old_cntr = s->cntr[i];
+		p4_sched_take(s, i, escr, cntr);
 	}
 
 	return true;
 }
 
-/**
- * p4_sched_assign() - find an ESCR and a counter for each event
- * @events: the events, those that are running first
- * @n: their number, at most %P4_SCHED_MAX_EVENTS
- * @cntrs: the mask of the counters that they may have
- *
- * No running event is moved if there is an assignment that moves none.
- *
- * Context: Any.
- * Return: false if no assignment exists. The counters and ESCRs in @events
- * are meaningless then.
- */
-bool p4_sched_assign(struct p4_sched_event *events, int n, u32 cntrs)
+/* Place event @new, for which nothing is free. Running events are the last to move. */
+bool p4_sched_make_room(struct p4_sched *s, int new)
 {
-	struct p4_sched s = { .events = events, .free_cntrs = cntrs };
-	u32 running = 0;
+	u32 placed = BIT(new) - 1, idle = placed & ~s->running;
 
-	for (int i = 0; i < n; i++) {
-		struct p4_sched_event *e = &events[i];
+	if (idle && p4_sched_search(s, new, idle))
+		return true;
 
-		if (e->cntr >= 0 && p4_sched_take_free(&s, e, BIT(e->cntr))) {
-			running |= BIT(i);
-			continue;
-		}
-
-		if (p4_sched_take_free(&s, e, P4_CNTRS_ALL) ||
-		    p4_sched_make_room(&s, i, running))
-			continue;
-
-		if (!running || !p4_sched_make_room(&s, i, 0))
-			return false;
-	}
-
-	return true;
+	return s->running && p4_sched_search(s, new, placed);
 }

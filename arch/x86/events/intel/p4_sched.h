@@ -5,7 +5,7 @@
 #ifndef _X86_EVENTS_INTEL_P4_SCHED_H
 #define _X86_EVENTS_INTEL_P4_SCHED_H
 
-#include <linux/bits.h>
+#include <linux/bitops.h>
 #include <linux/types.h>
 
 #include <asm/msr-index.h>
@@ -32,20 +32,82 @@
 #define P4_CNTRS_FIRST		(P4_CNTRS_ALL & ~P4_CNTRS_SECOND)
 
 /**
- * struct p4_sched_event - what an event can use, and what it gets
- * @escrs: the ESCRs that it may use, as a mask of P4_ESCR_IDX() bits. Of those
- *	that are free, it gets the lowest.
- * @cntr: on entry the counter on which it is running, or -1; on success the
- *	counter on which it is to run
- * @escr: on success, the bit in @escrs of the ESCR that is wired to @cntr
+ * struct p4_sched - the events that have been placed so far
+ * @used_escrs: the ESCRs that they have, as a mask of P4_ESCR_IDX() bits
+ * @free_cntrs: the mask of the counters that are left
+ * @running: the mask of the events that were placed where they are running
+ * @cntr: the counter of each event
+ * @escr: its ESCR, which is wired to that counter
+ * @escrs: the ESCRs that it may use
  */
-struct p4_sched_event {
-	u64 escrs;
-	s8 cntr;
-	u8 escr;
+struct p4_sched {
+	u64 used_escrs;
+	u32 free_cntrs;
+	u32 running;
+	int *cntr;
+	u8 escr[P4_SCHED_MAX_EVENTS];
+	u64 escrs[P4_SCHED_MAX_EVENTS];
 };
 
-u32 p4_sched_escr_cntrs(unsigned int escr);
-bool p4_sched_assign(struct p4_sched_event *events, int n, u32 cntrs);
+extern const u32 p4_escr_cntrs[];
+
+bool p4_sched_make_room(struct p4_sched *s, int new);
+
+/* Start to fill @assign with counters from the mask @cntrs. */
+static inline void p4_sched_init(struct p4_sched *s, int *assign, u32 cntrs)
+{
+	s->used_escrs = 0;
+	s->free_cntrs = cntrs;
+	s->running = 0;
+	s->cntr = assign;
+}
+
+static inline void p4_sched_take(struct p4_sched *s, int i, unsigned int escr, unsigned int cntr)
+{
+	s->used_escrs |= BIT_ULL(escr);
+	s->free_cntrs &= ~BIT(cntr);
+	s->escr[i] = escr;
+	s->cntr[i] = cntr;
+}
+
+/* Give event @i one of the counters in @cntrs, if that needs no other event to move. */
+static __always_inline bool p4_sched_take_free(struct p4_sched *s, int i, u32 cntrs)
+{
+	for (u64 escrs = s->escrs[i] & ~s->used_escrs; escrs; escrs &= escrs - 1) {
+		unsigned int escr = __ffs64(escrs);
+		u32 free = p4_escr_cntrs[escr] & s->free_cntrs & cntrs;
+
+		if (free) {
+			p4_sched_take(s, i, escr, __ffs(free));
+			return true;
+		}
+	}
+
+	return false;
+}
+
+/**
+ * p4_sched_add() - find an ESCR and a counter for one more event
+ * @s: the events before it, of which those that are running came first
+ * @i: their number, less than %P4_SCHED_MAX_EVENTS
+ * @escrs: the ESCRs that it may use. Of those that are free, it gets the lowest.
+ * @cntr: the counter on which it is running, or -1
+ *
+ * No running event is moved if there is an assignment that moves none.
+ *
+ * Context: Any.
+ * Return: false if no assignment exists.
+ */
+static __always_inline bool p4_sched_add(struct p4_sched *s, int i, u64 escrs, int cntr)
+{
+	s->escrs[i] = escrs;
+
+	if (cntr >= 0 && p4_sched_take_free(s, i, BIT(cntr))) {
+		s->running |= BIT(i);
+		return true;
+	}
+
+	return p4_sched_take_free(s, i, P4_CNTRS_ALL) || p4_sched_make_room(s, i);
+}
 
 #endif /* _X86_EVENTS_INTEL_P4_SCHED_H */
