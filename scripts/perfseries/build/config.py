@@ -51,6 +51,10 @@ class Config:
         return ARC_PREFIX if self.arch == "arc" else ""
 
     @property
+    def compilers(self) -> tuple[str, str]:
+        return f"CC=ccache {self.prefix}{self.compiler}", "HOSTCC=ccache gcc"
+
+    @property
     def out(self) -> Path:
         return source.objects(self.FOLDER.format(self.name))
 
@@ -73,8 +77,8 @@ class Config:
         done = proc.run(
             "make", "-s", f"-j{source.JOBS}", f"O={self.out}",
             f"ARCH={self.arch}", f"CROSS_COMPILE={self.prefix}",
-            f"CC=ccache {self.prefix}{self.compiler}", *self.MAKE_OPTIONS,
-            *goals, cwd=linux, env=source.build_environment(), check=False,
+            *self.compilers, *self.MAKE_OPTIONS, *goals, cwd=linux,
+            env=source.build_environment(), check=False,
             progress=lambda: source.progress(self.out))
         output = done.output.replace(f"{linux}/", "") + "\n"
         if done.status:

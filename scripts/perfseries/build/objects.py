@@ -32,7 +32,7 @@ def folders(target: Target, linux: Path) -> list[str]:
 
 def remake(target: Config, linux: Path, goals: list[str],
            *options: str) -> str:
-    """Compile these objects afresh. The caller has the build lock."""
+    """Compile these objects afresh. The caller has the lock."""
     for goal in goals:
         (target.out / goal).unlink(missing_ok=True)
     output = target.make(linux, *options, *goals)
@@ -54,7 +54,7 @@ def with_sparse(target: Target, linux: Path, files: list[str]) -> str:
 def compile_(target: Target, commit: str, files: list[str],
              config_from: str) -> str:
     """Compile afresh the whole folders, and those files that a commit has."""
-    with source.checked_out(commit) as linux:
+    with source.checked_out(commit, source.OBJECTS) as linux:
         say(f"== Compiling for {target.name} with W=1")
         target.configure(linux, config_from)
         target.make(linux, "prepare")

@@ -24,8 +24,8 @@ OTHER_VENDORS = re.compile(
     r"tools/perf/pmu-events/arch/"
     r"(?!(common|test|arc|xtensa|x86/netburst)/|\w+/mapfile\.csv)")
 
-# DEBUG=1 drops -O3 and adds -g, which -gtoggle undoes from any position.
-QUICK = ("DEBUG=1", "EXTRA_CFLAGS=-O0 -gtoggle", "LDFLAGS=-static",
+# DEBUG=1 drops -O3.
+QUICK = ("DEBUG=1", "EXTRA_CFLAGS=-O0", "LDFLAGS=-static",
          "JEVENTS_ARCH=all", "PYTHON=python3", "BUILD_BPF_SKEL=0",
          *(f"NO_{feature}=1" for feature in (
              "BABELTRACE2", "CAPSTONE", "DEMANGLE", "JVMTI", "LIBBPF",
@@ -41,6 +41,15 @@ class Flavour:
     prefix: str = ""
     # All that `make -C tools/perf` makes, and not the program alone.
     whole: bool = False
+
+    @property
+    def compiler(self) -> str:
+        """DEBUG=1 adds -g, which -gtoggle undoes from any position.
+
+        ccache keeps nothing made with that option, unless told to skip it.
+        """
+        toggle = " --ccache-skip -gtoggle" if "DEBUG=1" in self.options else ""
+        return f"ccache {self.prefix}gcc{toggle}"
 
 
 NATIVE = Flavour("native", QUICK)
@@ -77,6 +86,9 @@ def _make(flavour: Flavour, linux: Path, out: Path, options: list[str]) -> str:
     say(f"== Building the {flavour.name} perf{first}")
     goal = [f"JOBS={source.JOBS}"] if flavour.whole else [
         f"-j{source.JOBS}", "-f", "Makefile.perf", f"{out}/perf"]
+    if not first and not flavour.whole:
+        # Trying the absent libraries again takes longer than most rebuilds.
+        goal.append(f"FEATURES_DUMP={out}/FEATURE-DUMP")
     done = proc.run("make", "-sk", f"O={out}", *options, *goal, check=False,
                     cwd=linux / "tools/perf", env=source.build_environment(),
                     progress=lambda: source.progress(out))
@@ -93,15 +105,16 @@ def _make(flavour: Flavour, linux: Path, out: Path, options: list[str]) -> str:
 def build(commit: str, flavour: Flavour = NATIVE) -> Path:
     """The perf of a commit or tree, with build.log beside it."""
     tree, release = _sources(commit), base.release(commit)
-    options = [*flavour.options, f"CC=ccache {flavour.prefix}gcc",
+    options = [*flavour.options, f"CC={flavour.compiler}",
                f"CROSS_COMPILE={flavour.prefix}"]
     checkers = [source.version("shellcheck")] if flavour.whole else []
     setting = cache.digest(source.version(f"{flavour.prefix}gcc"), *options,
-                           *checkers)
+                           *checkers,
+                           git.store().content(tree, ("tools/build",)))
     name = f"perf-{flavour.name}"
 
     def make(work: Path) -> None:
-        linux = source.switch(tree, f"build/{name}/linux")
+        linux = source.switch(tree, f"build/{name}")
         (linux / "PERF-VERSION-FILE").write_text(
             f'#define PERF_VERSION "{release}"\n')
         # perf's build keeps the features that it detected first.

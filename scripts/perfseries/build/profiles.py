@@ -54,6 +54,10 @@ class Profile(Config):
     log_must_have: tuple[str, ...] = ("Brought up 1 node, 2 CPUs",)
 
     FOLDER = "{}"
+    # The same code 7% sooner. gcc then takes a macro's tests for mistakes, so
+    # the builds that are judged by their warnings do without this.
+    MAKE_OPTIONS = ("KCFLAGS=-ftrack-macro-expansion=0 -Wno-address "
+                    "-Wno-tautological-compare",)
 
     def inputs(self) -> list[str]:
         return [*super().inputs(), source.version(self.qemu)]
@@ -62,7 +66,7 @@ class Profile(Config):
         proc.run(
             *KUNIT_PY, "config", f"--arch={self.arch}",
             f"--build_dir={self.out}", f"--cross_compile={self.prefix}",
-            f"--make_options=CC=ccache {self.prefix}gcc",
+            *(f"--make_options={option}" for option in self.compilers),
             f"--kunitconfig={os.path.dirname(self.start) or os.devnull}",
             *(f"--kconfig_add=CONFIG_{line}" for line in self.options),
             cwd=linux, env=source.build_environment())

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The one source folder in which all kernels are built, one at a time."""
+"""The source folders in which kbuild runs, one build at a time in each."""
 
 import contextlib
 import functools
@@ -14,6 +14,9 @@ from ..host.proc import Arg, say
 JOBS = len(os.sched_getaffinity(0))
 # Where the series changes what is built into a kernel.
 KERNEL_CODE = ("arch", "include", "kernel", "lib")
+# Whole kernels, and single objects. Checks of objects go back and forth in the
+# series, and each header that they touched would have a kernel compiled again.
+KERNELS, OBJECTS = "build", "build/objects"
 
 
 def _checkout(path: Path) -> git.Repo:
@@ -21,12 +24,12 @@ def _checkout(path: Path) -> git.Repo:
                            "GIT_INDEX_FILE": path.with_name("index")})
 
 
-def switch(commit: str, folder: str = "build/linux") -> Path:
-    """Switch a folder to a commit or tree. The caller has its lock.
+def switch(commit: str, home: str) -> Path:
+    """Switch a home's source to a commit or tree. The caller has its lock.
 
     Files that stay the same keep their times, so kbuild redoes little.
     """
-    path = cache.folder(folder)
+    path = cache.folder(f"{home}/linux")
     index, busy = path.with_name("index"), path.with_name("switching")
     repo = _checkout(path)
     if not index.exists():
@@ -43,10 +46,10 @@ def switch(commit: str, folder: str = "build/linux") -> Path:
 
 
 @contextlib.contextmanager
-def checked_out(commit: str) -> Iterator[Path]:
-    """Take the build lock, and switch the folder."""
-    with cache.lock("build"):
-        yield switch(commit)
+def checked_out(commit: str, home: str = KERNELS) -> Iterator[Path]:
+    """Take the home's lock, and switch its source."""
+    with cache.lock(home.replace("/", "-")):
+        yield switch(commit, home)
 
 
 def kconfigs(linux: Path) -> str:

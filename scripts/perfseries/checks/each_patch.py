@@ -64,7 +64,7 @@ def _step(target: Target, linux: Path, changed: list[str],
 def _defined_by_series(target: Target, applied: Applied,
                        files: list[str]) -> set[str]:
     def build() -> str:
-        with source.checked_out(applied.tip) as linux:
+        with source.checked_out(applied.tip, source.OBJECTS) as linux:
             target.configure(linux, applied.tip)
             _step(target, linux, [], files)
             return " ".join(_symbols(target, linux, files)[0])
@@ -78,12 +78,13 @@ def _walk(target: Target, tip: str, stack: Applied, patches: list[Patch],
           files: list[str]) -> str:
     """As JSON, each patch's warnings and the symbols that it leaves."""
     found = []
-    with source.checked_out(f"{stack.commit(patches[0])}^") as linux:
+    with source.checked_out(f"{stack.commit(patches[0])}^",
+                            source.OBJECTS) as linux:
         target.configure(linux, tip)
         target.make(linux, "prepare")
         for patch in patches:
             say(f"== Building {patch.name} for {target.name}")
-            source.switch(stack.commit(patch))
+            source.switch(stack.commit(patch), source.OBJECTS)
             try:
                 target.configure(linux, tip)
                 output = _step(target, linux, _concerns(target, patch), files)

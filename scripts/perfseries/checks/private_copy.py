@@ -39,7 +39,7 @@ def _build(tip: str, plant: Plant) -> str:
     tree = git.planted(tip, planted.appended(tip, CORE, [
         f"u64 {GLOBAL}(u64 val);",
         f"u64 {GLOBAL}(u64 val) {{ {plant.statement} return val; }}"]))
-    with source.checked_out(tree) as linux:
+    with source.checked_out(tree, source.OBJECTS) as linux:
         TARGET.configure(linux, tip)
         try:
             TARGET.make(linux, COPY)

@@ -69,23 +69,16 @@ def test(applied: Applied) -> Steps:
     }
 
 
-def _postings(applied: Applied, of_perf: bool) -> Steps:
-    return _single({
-        f"posting {it.name}": partial(each_patch.check, applied, it)
-        for it in postings.load(applied.patches)
-        if of_perf == any(path.startswith(perf_binary.SOURCES)
-                          for patch in it.patches for path in patch.paths)})
-
-
-def _cpu_pmu(applied: Applied, on_x86: bool) -> Steps:
-    models = [model.name for model in selftest.MODELS]
+def _cpu_pmu(applied: Applied, own_kernel: bool) -> Steps:
+    building = ("xtensa-nolibc", "xtensa-native", "xtensa-entry")
     return {f"cpu_pmu {name}": step for name, step
             in selftest.machines(applied.base, applied.tip).items()
-            if on_x86 == (name in models)}
+            if own_kernel == (name in building)}
 
 
-def _boots(applied: Applied) -> Steps:
-    stock, tip, debug = applied.base, applied.tip, profiles.named("debug")
+def _kernels(applied: Applied) -> Steps:
+    """Proofs leave a core idle, so they come while other lanes have work."""
+    tip = applied.tip
     return {
         **_single({"forced switches": partial(kunit.check, tip,
                                               profiles.SWITCHING, False),
@@ -94,54 +87,53 @@ def _boots(applied: Applied) -> Steps:
                       for it in postings.load(applied.patches)
                       for number, patch in enumerate(it.patches, 1)
                       if postings.offer(patch)}}),
-        "end to end demo": partial(demo.run, base=stock, tip=tip),
-        "end to end stock perf": partial(demo.stock_perf, base=stock, tip=tip),
-        "end to end selftests": partial(demo.selftests, tip=tip),
-        **_cpu_pmu(applied, on_x86=True),
+        "prove": partial(prove.run, applied=applied),
+        **_single({f"kunit {name}": partial(kunit.check, tip,
+                                            profiles.named(name))
+                   for name in ("i386", "xtensa")}),
+        **_cpu_pmu(applied, own_kernel=True),
         **_single({
-            "kunit debug": partial(kunit.check, tip, debug),
-            **{f"stress {it.name}": partial(stress.check, stock, tip, it,
-                                            debug)
-               for it in drivers.STRESSED},
-            **{f"kunit {name}": partial(kunit.check, tip, profiles.named(name))
-               for name in ("i386", "xtensa")},
+            **{f"link {it.name}": partial(link.check, applied, it)
+               for it in link.CONFIGS},
+            # Last, because it leaves no object of the first base.
             "second base": partial(older_kernels.second_base, applied),
         }),
     }
 
 
-def _compilations(applied: Applied) -> Steps:
-    """Proofs are slow if they take turns with postings, so they follow."""
+def _guests(applied: Applied) -> Steps:
+    stock, tip, debug = applied.base, applied.tip, profiles.named("debug")
     return {
-        **_postings(applied, of_perf=False),
-        "prove": partial(prove.run, applied=applied),
+        "end to end demo": partial(demo.run, base=stock, tip=tip),
+        "end to end stock perf": partial(demo.stock_perf, base=stock, tip=tip),
+        "end to end selftests": partial(demo.selftests, tip=tip),
         **_single({
-            **{f"private copy {name}": partial(private_copy.check, applied,
-                                               name)
-               for name in private_copy.PLANTS},
-            "clang": partial(objects.check, targets.CLANG, applied.base,
-                             applied.tip),
-            **{f"link {it.name}": partial(link.check, applied, it)
-               for it in link.CONFIGS},
+            "kunit debug": partial(kunit.check, tip, debug),
+            **{f"stress {it.name}": partial(stress.check, stock, tip, it,
+                                            debug)
+               for it in drivers.STRESSED},
         }),
-    }
-
-
-def _tools(applied: Applied) -> Steps:
-    return {
-        **_single({
-            **{f"mail {it.name}": partial(mail_tools.check, applied, it)
-               for it in postings.load(applied.patches)},
-            "kernel-doc": partial(documentation.kernel_doc, applied),
-            "Sphinx": partial(documentation.sphinx, applied),
-            "cross perf": partial(perf_cross.check, applied.tip),
-        }),
-        **_postings(applied, of_perf=True),
-        "cpu_pmu binaries": partial(selftest.binaries, tip=applied.tip),
-        **_cpu_pmu(applied, on_x86=False),
+        "cpu_pmu binaries": partial(selftest.binaries, tip=tip),
+        **_cpu_pmu(applied, own_kernel=False),
         **_single({f"fixes {name}": partial(older_kernels.check, applied, name)
                    for name in older_kernels.KERNELS}),
     }
+
+
+def _compilations(applied: Applied) -> Steps:
+    return _single({
+        **{f"posting {it.name}": partial(each_patch.check, applied, it)
+           for it in postings.load(applied.patches)},
+        **{f"private copy {name}": partial(private_copy.check, applied, name)
+           for name in private_copy.PLANTS},
+        "clang": partial(objects.check, targets.CLANG, applied.base,
+                         applied.tip),
+        "cross perf": partial(perf_cross.check, applied.tip),
+        **{f"mail {it.name}": partial(mail_tools.check, applied, it)
+           for it in postings.load(applied.patches)},
+        "kernel-doc": partial(documentation.kernel_doc, applied),
+        "Sphinx": partial(documentation.sphinx, applied),
+    })
 
 
 def verify(applied: Applied) -> list[Steps]:
@@ -149,7 +141,7 @@ def verify(applied: Applied) -> list[Steps]:
 
     There are three, so that two cores have work while one lane waits its turn.
     """
-    return [_boots(applied), _compilations(applied), _tools(applied)]
+    return [_kernels(applied), _guests(applied), _compilations(applied)]
 
 
 def bench(applied: Applied) -> Steps:

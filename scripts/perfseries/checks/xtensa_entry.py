@@ -19,7 +19,7 @@ DRIVER_OFF = replace(targets.named("xtensa-noperf"), wishes=())
 def _unchanged(base: str, tip: str) -> str:
     """Without the driver, entry.o is the base's."""
     def checksum(tree: str) -> str:
-        with source.checked_out(tree) as linux:
+        with source.checked_out(tree, source.OBJECTS) as linux:
             say("== Assembling Xtensa's entry.S without the driver")
             DRIVER_OFF.configure(linux, tip)
             objects.remake(DRIVER_OFF, linux, [ENTRY])

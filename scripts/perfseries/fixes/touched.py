@@ -68,8 +68,7 @@ def _compile(part: Part, tree: str, files: list[str]) -> str:
         bulk = git.store()("ls-tree", "-r", "-z", "--name-only", tree, *BULK)
         lean = git.without(tree, [path for path in bulk.split("\0")[:-1]
                                   if "Kconfig" not in path])
-        with cache.lock("build"):
-            linux = source.switch(lean, "build/fixes/linux")
+        with source.checked_out(lean, "build/fixes") as linux:
             say(f"== Compiling for {part.name}")
             goals = [f"{file[:-2]}.o" for file in files]
             return (_kernel(part.config, tree, linux, goals) if part.config

@@ -60,3 +60,14 @@ class Setup(Checkout):
                 "-c -o piggy.o piggy.S', env=source.build_environment())")
             self.assertIn(kernel.encode(),
                           (self.root / "piggy.o").read_bytes())
+
+    def test_ccache_keeps_the_objects_of_perf(self):
+        write(self.root, {"a.c": "int a;\n"})
+        stats = self.printed(
+            "from perfseries.build.perf_binary import NATIVE\n"
+            "os.utime('a.c', (0, 0))\n"
+            "cc = NATIVE.compiler + ' -Wp,-MD,a.d -Wp,-MT,a.o -g -c a.c; '\n"
+            "print(proc.run('sh', '-c', cc * 2 + 'ccache --print-stats', "
+            "env=source.build_environment()).text)")
+        self.assertRegex(stats, r"direct_cache_hit\t1\n")
+        self.assertNotIn(b".debug_info", (self.root / "a.o").read_bytes())

@@ -34,7 +34,7 @@ def compiled(applied: Applied, name: str, tree: str,
     target = dataclasses.replace(target, options=(*target.options, switch))
 
     def compile_() -> str:
-        with source.checked_out(tree) as linux:
+        with source.checked_out(tree, source.OBJECTS) as linux:
             say(f"== Compiling the production objects for {name}")
             target.configure(linux, applied.tip)
             target.make(linux, "prepare")
