@@ -75,7 +75,7 @@ class Config:
     def make(self, linux: Path, *goals: str) -> str:
         """Run kbuild, and return what it prints. The caller has the lock."""
         done = proc.run(
-            "make", "-s", f"-j{source.JOBS}", f"O={self.out}",
+            source.MAKE, "-s", f"-j{source.JOBS}", f"O={self.out}",
             f"ARCH={self.arch}", f"CROSS_COMPILE={self.prefix}",
             *self.compilers, *self.MAKE_OPTIONS, *goals, cwd=linux,
             env=source.build_environment(), check=False,

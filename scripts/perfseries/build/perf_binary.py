@@ -89,8 +89,9 @@ def _make(flavour: Flavour, linux: Path, out: Path, options: list[str]) -> str:
     if not first and not flavour.whole:
         # Trying the absent libraries again takes longer than most rebuilds.
         goal.append(f"FEATURES_DUMP={out}/FEATURE-DUMP")
-    done = proc.run("make", "-sk", f"O={out}", *options, *goal, check=False,
-                    cwd=linux / "tools/perf", env=source.build_environment(),
+    done = proc.run(source.MAKE, "-sk", f"O={out}", *options, *goal,
+                    check=False, cwd=linux / "tools/perf",
+                    env=source.build_environment(),
                     progress=lambda: source.progress(out))
     # Without the line for each file made, which would hide the error.
     output = re.sub(r"(?m)^  [A-Z]{2,} +\S+( <- \S+)?\n", "", done.output)

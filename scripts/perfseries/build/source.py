@@ -12,6 +12,8 @@ from ..host import cache, git, proc
 from ..host.proc import Arg, say
 
 JOBS = len(os.sched_getaffinity(0))
+# It lowers the priority of its session, which proc.run() gives it to itself.
+MAKE = SCRIPTS / "cc/nice-make"
 # Where the series changes what is built into a kernel.
 KERNEL_CODE = ("arch", "include", "kernel", "lib")
 # Whole kernels, and single objects. Checks of objects go back and forth in the

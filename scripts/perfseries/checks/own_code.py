@@ -21,7 +21,7 @@ def _lint(*command: str | Path) -> str:
 
 def shellcheck() -> str:
     return _lint("shellcheck", ".ci/run", SCRIPTS / "tcg/qemu-system-x86_64",
-                 SCRIPTS / "cc/ccache", *SCRIPTS.glob("**/*.sh"),
+                 *SCRIPTS.glob("cc/*"), *SCRIPTS.glob("**/*.sh"),
                  "--external-sources", "--source-path=SCRIPTDIR",
                  f"{RUNNER}/init", *ROOT.glob("tools/**/*.sh"))
 
