@@ -82,11 +82,12 @@ def _drop_stale_tables(linux: Path, out: Path) -> None:
 
 
 def _make(flavour: Flavour, linux: Path, out: Path, options: list[str]) -> str:
-    first = "" if (out / "perf").exists() else " (takes minutes, once)"
-    say(f"== Building the {flavour.name} perf{first}")
+    warm = (out / "perf").exists()
+    say(f"== Building the {flavour.name} perf"
+        + ("" if warm else " (takes minutes, once)"))
     goal = [f"JOBS={source.JOBS}"] if flavour.whole else [
         f"-j{source.JOBS}", "-f", "Makefile.perf", f"{out}/perf"]
-    if not first and not flavour.whole:
+    if warm and not flavour.whole:
         # Trying the absent libraries again takes longer than most rebuilds.
         goal.append(f"FEATURES_DUMP={out}/FEATURE-DUMP")
     done = proc.run(source.MAKE, "-sk", f"O={out}", *options, *goal,
