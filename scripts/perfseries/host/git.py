@@ -96,14 +96,21 @@ def read(commit: str, path: str) -> bytes:
     return store().run("cat-file", "blob", f"{commit}:{path}").stdout
 
 
+def file_changes(entries: Iterable[tuple[str, ...]]) -> str:
+    """Modes, blobs and paths as commands of fast-import. Mode 0 deletes."""
+    return "".join(f"M {mode} {blob} {path}\n" if int(mode) else f"D {path}\n"
+                   for mode, blob, path in entries)
+
+
 def _edited(commit: str, entries: Iterable[tuple[str, ...]]) -> str:
-    """Store the tree of a commit with these modes, blobs and paths in it."""
-    with cache.scratch("overlay") as work:
-        repo = store().using(GIT_INDEX_FILE=work / "index")
-        repo("read-tree", commit)
-        repo("update-index", "-z", "--index-info", feed=os.fsencode(
-            "".join("%s %s\t%s\0" % entry for entry in entries)))
-        return repo("write-tree")
+    """Store the tree of a commit with these modes, blobs and paths in it.
+
+    fast-import reads only the folders that change. An index would hold all.
+    """
+    tree = store()("rev-parse", f"{commit}^{{tree}}")
+    return store()("fast-import", "--quiet", feed=os.fsencode(
+        f'commit refs/edit\ncommitter <> 0 +0000\ndata 0\nM 040000 {tree} ""\n'
+        f'{file_changes(entries)}ls ""\n\nreset refs/edit\n\n')).split()[2]
 
 
 def overlaid(commit: str, donor: str, paths: Iterable[str]) -> str:

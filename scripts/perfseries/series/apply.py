@@ -63,9 +63,7 @@ def _replay(repo: git.Repo, patch: Patch) -> str:
     notes = f"{patch.notes}\n\n" if patch.notes else ""
     gap = "" if "\n\n" in message else "\n"
     message += f"{gap}---\n{notes}Queue: {patch.queue}\n"
-    changes = "".join(f"M {mode} {blob} {path}\n" if int(mode)
-                      else f"D {path}\n"
-                      for mode, blob, path in repo.entries("HEAD^", "HEAD"))
+    changes = git.file_changes(repo.entries("HEAD^", "HEAD"))
     return (f"commit refs/import\nmark :1\nauthor {author}\n"
             f"committer {author}\ndata {len(os.fsencode(message))}\n"
             f"{message}{changes}\nget-mark :1\n")
