@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 """A kernel configuration, and kbuild run on it in its object folder."""
 
+import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
+from .. import SCRIPTS
 from ..host import cache, git, proc
 from ..host.proc import Failure
 from . import source, xtensa_gcc
@@ -51,19 +53,23 @@ class Config:
         return ARC_PREFIX if self.arch == "arc" else ""
 
     @property
-    def compilers(self) -> tuple[str, str]:
-        return f"CC=ccache {self.prefix}{self.compiler}", "HOSTCC=ccache gcc"
+    def compilers(self) -> tuple[str, ...]:
+        """Nothing here is in Rust, and kbuild would try rustc at each call."""
+        return (f"CC=ccache {self.prefix}{self.compiler}", "HOSTCC=ccache gcc",
+                "RUSTC=false")
 
     @property
     def out(self) -> Path:
         return source.objects(self.FOLDER.format(self.name))
 
+    def tools(self) -> list[str]:
+        return [self.prefix, source.version(self.prefix + self.compiler),
+                source.version(f"{self.prefix}ld")]
+
     def setting(self) -> list[str]:
         """What a build depends on, besides the source and our code."""
         return [self.name, self.arch, self.start, *self.options, "",
-                *self.wishes, self.prefix,
-                source.version(self.prefix + self.compiler),
-                source.version(f"{self.prefix}ld")]
+                *self.wishes, *self.tools()]
 
     def inputs(self) -> list[str]:
         """The same for a result, in which every field has a say."""
@@ -74,11 +80,15 @@ class Config:
 
     def make(self, linux: Path, *goals: str) -> str:
         """Run kbuild, and return what it prints. The caller has the lock."""
+        # A copy, because make cannot read a path with a space, as ours may be.
+        shutil.copyfile(SCRIPTS / "probes.mk", self.out / "probes.mk")
+        probes = {"MAKEFILES": self.out / "probes.mk",
+                  "PROBES": self.out / f"probes-{cache.digest(*self.tools())}"}
         done = proc.run(
             source.MAKE, "-s", f"-j{source.JOBS}", f"O={self.out}",
             f"ARCH={self.arch}", f"CROSS_COMPILE={self.prefix}",
             *self.compilers, *self.MAKE_OPTIONS, *goals, cwd=linux,
-            env=source.build_environment(), check=False,
+            env=source.build_environment() | probes, check=False,
             progress=lambda: source.progress(self.out))
         output = done.output.replace(f"{linux}/", "") + "\n"
         if done.status:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Installing packages, and the wrappers of QEMU and ccache."""
+"""Installing packages, and the wrappers of QEMU, ccache and kbuild."""
 
 import shutil
 
@@ -71,3 +71,17 @@ class Setup(Checkout):
             "env=source.build_environment()).text)")
         self.assertRegex(stats, r"direct_cache_hit\t1\n")
         self.assertNotIn(b".debug_info", (self.root / "a.o").read_bytes())
+
+    def test_a_probe_that_worked_is_not_run_again(self):
+        write(self.root, {"kbuild/Makefile": (
+            "try-run = replaced\n"
+            "cc = $(call try-run,echo $1 >>tried; cp $1 $$TMP,$1,no $1)\n"
+            "all:; @echo $(call cc,ab), $(call cc,a)\n"), "kbuild/ab": ""})
+        make = ("from perfseries.build.config import Config\n"
+                "print(Config('probes', 'x86_64').make('kbuild'))")
+        for _ in range(2):
+            self.assertEqual(self.printed(make).strip(), "ab, no a")
+        write(self.root, {"kbuild/a": ""})
+        self.assertEqual(self.printed(make).strip(), "ab, a")
+        self.assertEqual((self.root / "kbuild/tried").read_text().split(),
+                         ["ab", "a", "a", "a"])
